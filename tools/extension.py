@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from fnmatch import fnmatch
 from typing import Any
 
@@ -54,6 +55,9 @@ def _skip_routing(app: Sphinx, kind: str, name: str, *_: object) -> bool | None:
 
 
 def setup(app: Sphinx) -> None:
+    # Sphinx loads a whole page for each numbered reference, and Python's collector would stop to
+    # search the heap every few hundred nodes.
+    gc.set_threshold(200_000)
     app.add_config_value("riskcurves_other_pages", [], "env")
     app.connect("missing-reference", _on_another_page)
     app.connect("doctree-resolved", _require_alt_text)

@@ -9,6 +9,7 @@ same empty namespace as it does for a reader.
 
 def _register() -> None:
     import base64
+    import gc
     import io
     import zlib
     from typing import Any
@@ -16,6 +17,8 @@ def _register() -> None:
     import cloudpickle  # Unlike pickle, it can save a tick formatter that a chapter defines.
     from IPython.core.getipython import get_ipython
 
+    # Imports and figures make objects by the million, and few of them are garbage.
+    gc.set_threshold(100_000)
     screen_dpi, page_dpi, slide_pixels = 100, 160, 1840
 
     def pickled(figure: Any) -> str:

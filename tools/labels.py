@@ -7,6 +7,7 @@ from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from pybtex.backends.plaintext import Backend
 
 from tools.plain_markdown import Work
 
@@ -28,13 +29,13 @@ def names(env: Any) -> dict[str, str]:
 
 def works(env: Any) -> dict[str, Work]:
     """Each entry of the references page, by its key."""
-    found = {}
+    found, plain = {}, Backend()
     for citation in env.get_domain("cite").citations:
         authors = [" ".join(person.last_names) for person in citation.entry.persons["author"]]
         found[citation.key] = Work(
             authors=" and ".join(authors) if len(authors) < 3 else f"{authors[0]} et al.",
             year=citation.entry.fields["year"],
-            full=citation.formatted_entry.text.render_as("text"),
+            full=citation.formatted_entry.text.render(plain),
         )
     return found
 

@@ -59,7 +59,8 @@ def batched_risks(
     with progress_bar(len(tested), "rows", data.progress) as bar:
         for block in blocks(len(tested), max(len(rows), classes * len(plan)), least=32):
             own = tested[block]
-            squares = cdist(points.features[own], rows, "sqeuclidean") * stretch
+            squares = cdist(points.features[own], rows, "sqeuclidean")
+            squares *= stretch
             boost = np.ones((classes, len(own), len(plan)))  # for a class that is one row short
             if held_out:
                 codes, each = data.codes[own], np.arange(len(own))
@@ -67,7 +68,7 @@ def batched_risks(
                 sizes = resamples.sizes[codes]
                 boost[codes, each] = sizes / np.maximum(sizes - plan.train[:, own].T, 1)
             squares -= squares.min(axis=1, keepdims=True)
-            y, mass = points.targets[own], masses[:, own].T
+            y, mass = points.targets[own], np.ascontiguousarray(masses[:, own].T)
             if losses[0].method == "predict":
                 stakes = np.dstack([label_costs(loss, y, classes) for loss in losses]) * mass
                 kernels = None if kept is None else kept.setdefault((held_out, own.tobytes()), {})

@@ -21,6 +21,7 @@ from .log_densities import blocks
 
 _MOST_CELLS = 2**16
 _REACH = 4.0  # in bandwidths: farther from every point, the nearest one decides
+_TIE_BREAK = 1e-9  # in cells: of classes that are equally near, the first wins
 # If heavy tails need too many cells, the loneliest rows are left off: at most one in twenty.
 _LEFT_OFF = (0.001, 0.003, 0.01, 0.02, 0.05)
 
@@ -81,19 +82,21 @@ class Lattice:
         invert = _Inverse(self.length, nodes)
         heights = (data.priors / data.sizes)[:, None, None]
         widths = (bandwidths / self.step).tolist()
+        # A real factor for each mode's real and imaginary part is quicker than a complex product.
+        kernels = [(self._kernels(w) * heights).astype(np.float32).repeat(2, -1) for w in widths]
+        ranks = _TIE_BREAK * np.arange(len(mass))[:, None, None]
 
         risks = np.full((len(bandwidths), resamples), mass[1:].sum())
         with progress_bar(resamples, "resamples", data.progress) as bar:
             for block in blocks(resamples, len(mass) * self.length + len(data.codes), least=8):
                 counts = self._resample(block.stop - block.start, rng)
-                spectra = fft.rfft(counts.astype(np.float32))
-                distances = _distances(counts, nodes) / data.scales[:, None, None]
+                spectra = fft.rfft(counts.astype(np.float32)).view(np.float32)
+                distances = _distances(counts, nodes) / data.scales[:, None, None] + ranks
                 nearest = distances.min(axis=0)
                 by_nearest, farthest = distances[1:] == nearest, nearest.max()
-                by_nearest &= by_nearest.cumsum(axis=0) + (distances[0] == nearest) == 1
-                for risk, width in zip(risks[:, block], widths, strict=True):
-                    kernels = (self._kernels(width) * heights).astype(np.float32)
-                    densities = spectra[..., : kernels.shape[-1]] * kernels
+                nearest = nearest.astype(np.float32)
+                for risk, width, kernel in zip(risks[:, block], widths, kernels, strict=True):
+                    densities = spectra[..., : kernel.shape[-1]] * kernel
                     leads = invert(densities[1:] - densities[0])
                     wins = leads > 0
                     if len(leads) > 1:
@@ -127,9 +130,12 @@ class Lattice:
         """Smoothed resamples as counts, with shape (classes, count, cells)."""
         length, counts = self.length, []
         for rows, scale in zip(self.data.members, self.data.scales, strict=True):
-            drawn = self.places[rng.choice(rows, (count, len(rows)))]
-            drawn += self.pilot * scale * rng.standard_normal(drawn.shape)
-            cells = np.nan_to_num(np.rint(drawn) % length, nan=length).astype(np.intp)
+            places = self.places[rows]
+            drawn = rng.integers(len(rows), size=(count, len(rows)))
+            noise = self.pilot * scale * rng.standard_normal(drawn.shape)
+            cells = np.rint(np.nan_to_num(places)[drawn] + noise).astype(np.intp)
+            cells -= cells // length * length  # NumPy divides by a constant faster than it takes %
+            cells[np.isnan(places)[drawn]] = length
             counts.append(tally(cells, length + 1)[:, :length])
         return np.array(counts)
 
@@ -145,21 +151,19 @@ class _Inverse:
         waves[0] /= 2
         self.basis = np.stack([waves.real, -waves.imag], axis=1).reshape(-1, len(nodes))
 
-    def __call__(self, spectra: Any) -> Any:
-        parts = spectra.view(np.float32)
+    def __call__(self, parts: Any) -> Any:
+        """Each mode's real and imaginary parts lie side by side on the last axis."""
         if parts.shape[-1] <= len(self.basis):
             return parts @ self.basis[: parts.shape[-1]]
-        return fft.irfft(spectra, self.length).take(self.nodes, axis=-1)
+        return fft.irfft(parts.view(np.complex64), self.length).take(self.nodes, axis=-1)
 
 
 def _distances(counts: Ints, nodes: Ints) -> Ints:
     """How many cells lie between each node and the nearest occupied one, along the last axis."""
     occupied, length = counts > 0, counts.shape[-1]
-    flat = np.concatenate([[-length], np.flatnonzero(occupied), [counts.size + length]])
+    # The rows are laid end to end with a row's length between them, so none is near another.
+    flat = np.flatnonzero(occupied)
+    flat = np.concatenate([[-length], flat + flat // length * length, [2 * counts.size]])
+    places = nodes + np.arange(0, 2 * counts.size, 2 * length).reshape(*counts.shape[:-1], 1)
     passed = occupied.cumsum(dtype=np.int32).reshape(counts.shape).take(nodes, axis=-1)
-    starts = np.arange(0, counts.size, length).reshape(*counts.shape[:-1], 1)
-    before, after = flat[passed] - starts, flat[passed + 1] - starts
-    return np.minimum(
-        np.where(before >= 0, nodes - before, length),
-        np.where(after < length, after - nodes, length),
-    )
+    return np.minimum(places - flat.take(passed), flat[1:].take(passed) - places)

@@ -70,7 +70,9 @@ def log_densities(data: Sample, points: Floats, bandwidths: Floats, dtype: Any =
         for block in blocks(len(points), len(rows) * len(bandwidths)):
             squares = cdist(points[block], rows, "sqeuclidean")
             least = squares.min(axis=1, keepdims=True)
-            excess = np.minimum((squares - least) * stretch, 1e25).astype(dtype, copy=False)
+            squares -= least
+            squares *= stretch
+            excess = squares.clip(0, 1e25, out=squares).astype(dtype, copy=False)
             sums = gaussian(rates.astype(dtype)[:, None, None] * excess).sum(axis=-1)
             logs[code, block] = least * stretch * rates + np.log(sums.T)
     return logs + (log_heights(data) - np.log(np.maximum(data.sizes, 1)))[:, None, None]
@@ -87,4 +89,4 @@ def deciding_logs(data: Sample, points: Floats, bandwidths: Floats) -> Floats:
 
 def gaussian(exponents: Any) -> Any:
     """``exp``, in place, of numbers raised to -CUT: that keeps clear of slow denormals."""
-    return np.exp(np.maximum(exponents, -CUT[exponents.dtype], out=exponents), out=exponents)
+    return np.exp(exponents.clip(-CUT[exponents.dtype], 0, out=exponents), out=exponents)
