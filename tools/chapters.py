@@ -64,6 +64,7 @@ class Chapter:
         """Run the code as the site needs it, and put the run in the cache."""
         key, variables = self.key(), environment.BUILDING | environment.cores(cores)
         run = kernel.run(code_cells(self.source), self.path.parent, variables)
+        kernel.refuse_stderr(run)
         if self.key() == key:  # Or the package was edited meanwhile, and the run is of neither.
             cache.write(self._entry, key, json.dumps(run))
         return run

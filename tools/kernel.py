@@ -76,12 +76,17 @@ def run(code: list[NotebookNode], folder: Path, variables: dict[str, str]) -> No
         raise ChapterError("An explorer is checked only if it is the last line of its cell.")
     for cell in notebook.cells:
         cell.metadata.seconds = _seconds(cell.metadata.pop("execution", {}))
+    return notebook
+
+
+def refuse_stderr(run: NotebookNode) -> None:
+    """A run that is kept must be the same on any machine."""
+    for cell in run.cells:
         if text := "".join(o.text for o in cell.outputs if o.get("name") == "stderr"):
             raise ChapterError(
                 f"{describe(cell)} wrote to stderr, which differs between machines. "
                 f"Remove the cause, or catch the warning and print it.\n{text}"
             )
-    return notebook
 
 
 def describe(cell: NotebookNode) -> str:

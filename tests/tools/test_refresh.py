@@ -149,6 +149,14 @@ def test_another_seed_is_run_and_not_stored(tmp_path, capsys):
     assert chapter.read_bytes() == before
 
 
+def test_a_warning_under_another_seed_is_shown_and_stops_nothing(tmp_path, capsys):
+    code = "SEED = 0\nimport warnings\nwarnings.warn(f'edge at seed {SEED}')"
+    refresh.main([str(save(tmp_path / "a.ipynb", new_code_cell(code))), "--seed", "7"])
+    printed = capsys.readouterr().out
+    assert "edge at seed 7" in printed
+    assert "Every guard holds" in printed
+
+
 @pytest.mark.parametrize(
     ("code", "options", "cause"),
     [
