@@ -68,7 +68,7 @@ def log_densities(data: Sample, points: Floats, bandwidths: Floats, dtype: Any =
     for code in np.flatnonzero(data.sizes):
         rows, stretch = data.features[data.members[code]], (unit * data.scales[code]) ** -2.0
         for block in blocks(len(points), len(rows) * len(bandwidths)):
-            squares = cdist(points[block], rows, "sqeuclidean")
+            squares = _squares(points[block], rows)
             least = squares.min(axis=1, keepdims=True)
             squares -= least
             squares *= stretch
@@ -76,6 +76,13 @@ def log_densities(data: Sample, points: Floats, bandwidths: Floats, dtype: Any =
             sums = gaussian(rates.astype(dtype)[:, None, None] * excess).sum(axis=-1)
             logs[code, block] = least * stretch * rates + np.log(sums.T)
     return logs + (log_heights(data) - np.log(np.maximum(data.sizes, 1)))[:, None, None]
+
+
+def _squares(points: Floats, rows: Floats) -> Floats:
+    """Squared distances, with the longer axis contiguous: NumPy is slow along a short one."""
+    if len(points) < len(rows):
+        return cdist(points, rows, "sqeuclidean")
+    return cdist(rows, points, "sqeuclidean").T
 
 
 def deciding_logs(data: Sample, points: Floats, bandwidths: Floats) -> Floats:
