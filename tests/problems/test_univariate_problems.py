@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import logsumexp
 
 import riskcurves as rc
 
@@ -55,18 +56,32 @@ def test_bayes_risk_by_brute_force(problem):
     assert problem.bayes_risk() == pytest.approx(np.minimum(f, g).sum(), abs=1e-6)
 
 
+def brute_force(problem, X, y, grid, ratio):
+    x, f, g = cells(problem, 40_000)
+
+    def logs(rows, h, prior):
+        return logsumexp(-(((x - rows) / h) ** 2) / 2, axis=0) + np.log(prior / len(rows) / h)
+
+    p, F, G = problem.prior, X[y == 0], X[y == 1]
+    return [np.where(logs(F, h, p) > logs(G, ratio * h, 1 - p), g, f).sum() for h in grid]
+
+
 @each_problem
 def test_conditional_risk_by_brute_force(problem):
     X, y = problem.sample(12, 18, rng=0)
     grid = np.ptp(problem.interval) * np.array([0.002, 0.03, 0.5])
-    x, f, g = cells(problem, 40_000)
-    slow = []
-    for h in grid:
-        at_f = np.logaddexp.reduce(-(((x - X[:12]) / h) ** 2) / 2) + np.log(problem.prior / 12)
-        at_g = np.logaddexp.reduce(-(((x - X[12:]) / (1.4 * h)) ** 2) / 2)
-        slow.append(np.where(at_f > at_g + np.log((1 - problem.prior) / 18 / 1.4), g, f).sum())
     fast = problem.conditional_risk(X, y, grid, scale_ratio=1.4).risk
-    np.testing.assert_allclose(fast, slow, atol=2e-4)
+    np.testing.assert_allclose(fast, brute_force(problem, X, y, grid, 1.4), atol=2e-4)
+
+
+@pytest.mark.parametrize("ratio", [1.0, 2.5])
+@pytest.mark.parametrize(("name", "least"), [("lognormal", 0.1), ("cauchy", 0.04)])
+def test_regions_in_the_gaps_of_a_long_tail_are_found(name, least, ratio):
+    problem, grid = PROBLEMS[name], least * np.array([1, 2, 3.5])
+    for seed in range(4):
+        X, y = problem.sample(40, 40, rng=seed)
+        fast = problem.conditional_risk(X, y, grid, scale_ratio=ratio).risk
+        np.testing.assert_allclose(fast, brute_force(problem, X, y, grid, ratio), atol=2e-4)
 
 
 def test_a_classifier_that_always_ties_has_risk_one_half():

@@ -1,4 +1,8 @@
-"""Where a two-class kernel classifier on the line changes its mind."""
+"""Where a two-class kernel classifier on the line changes its mind.
+
+The *lead* is the log of G's weighted density over F's. Its changes of sign are bracketed on a
+mesh, and then refined.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +15,12 @@ from .._fast.log_densities import TIE
 from .._inputs import Ints
 from .._sample import Sample
 
+# The bandwidths' positions, the left and right ends, and the leads there.
+Brackets = tuple[Ints, Floats, Floats, Floats, Floats]
+
 _ACCURACY = 1e-4  # of the densities that bracket a boundary; it is then refined in logs
-_CLOSE, _MOST_STEPS = 0.01, 20
+_CLOSE, _MOST_STEPS = 0.002, 20
+_IN_A_GAP = 8  # the most parts into which the mesh cuts a gap between rows
 
 
 def decision_regions(
@@ -24,29 +32,68 @@ def decision_regions(
     bandwidth, the share at the right-hand end. The share is 1/2 where the classes tie.
     """
     line = Line.of(data)
-    last_share, brackets = np.empty(len(bandwidths)), []
+    last_share, brackets, dips = np.empty(len(bandwidths)), [], []
     for band in bands(line.values, bandwidths, data.scales.min()):
-        # Near the data, the classifier has detail on the scale of the kernel.
-        step = bandwidths[band].min() * data.scales.min() / 3
-        near = step * (np.unique(np.rint(line.values / step))[:, None] + np.arange(-1, 2))
-        x = np.unique(np.append(mesh, near.clip(mesh.min(), mesh.max())))
+        x = _with_detail(mesh, line.values, bandwidths[band].min() * data.scales.min() / 3)
         lead = np.diff(log_densities(data, x, bandwidths[band], _ACCURACY), axis=0)[0]
         lead[np.abs(lead) <= TIE] = 0
         last_share[band] = (1 + np.sign(lead[-1])) / 2
         i, j = np.nonzero(np.diff(np.sign(lead), axis=0))
         brackets.append((band[j], x[i], x[i + 1], lead[i, j], lead[i + 1, j]))
+        # A narrow region may hide where the lead turns back just short of 0.
+        size, steady = np.abs(lead), (lead[:-2] * lead[1:-1] > 0) & (lead[1:-1] * lead[2:] > 0)
+        before, after = size[:-2] - size[1:-1], size[2:] - size[1:-1]
+        i, j = np.nonzero(steady & (before > 0) & (after > 0) & (before + after > size[1:-1]))
+        three = i[:, None] + np.arange(3)
+        dips.append((band[j], x[three], lead[three, j[:, None]]))
+    brackets += _hidden(line, bandwidths, *map(np.concatenate, zip(*dips, strict=True)))
     columns, left, right, at_left, at_right = map(np.concatenate, zip(*brackets, strict=True))
     jumps = (np.sign(at_right) - np.sign(at_left)) / 2
+    edges = _roots(
+        line, bandwidths[columns], np.array([left, right]), np.array([at_left, at_right])
+    )
+    return columns, edges, jumps, last_share
 
-    # False position. The log ratio is nearly linear within a cell, so one step mostly suffices.
-    active = np.arange(len(columns))
+
+def _with_detail(mesh: Floats, values: Floats, step: float) -> Floats:
+    """The mesh, with points a step apart near the data, and some in each gap between them."""
+    near = np.unique(np.rint(values / step))
+    gaps = np.diff(near)
+    across = near[:-1, None] + np.rint(gaps[:, None] * np.arange(1, _IN_A_GAP) / _IN_A_GAP)
+    added = step * np.concatenate([near - 1, near, near + 1, across[gaps > 3].ravel()])
+    return np.unique(np.append(mesh, added.clip(mesh.min(), mesh.max())))
+
+
+def _hidden(line: Line, bandwidths: Floats, columns: Ints, x: Floats, y: Floats) -> list[Brackets]:
+    """Try the turning point of a parabola through each three points. Bracket what is found."""
+    slopes, middles = np.diff(y).T / np.diff(x).T, (x[:, :-1] + x[:, 1:]).T / 2
+    turn = _crossing(middles, slopes)
+    lead = _lead(line, turn, bandwidths[columns])
+    found = (lead * y[:, 1] < 0) & (np.abs(lead) > TIE)
+    columns, x, y, turn, lead = (each[found] for each in (columns, x, y, turn, lead))
+    return [(columns, x[:, 0], turn, y[:, 0], lead), (columns, turn, x[:, 2], lead, y[:, 2])]
+
+
+def _roots(line: Line, bandwidths: Floats, ends: Floats, leads: Floats) -> Floats:
+    """False position, with Anderson and Björck's scaling of the end that stays, lest it stall."""
+    active = np.flatnonzero(leads.all(axis=0))
     for _ in range(_MOST_STEPS):
-        a, b = at_left[active], at_right[active]
-        edges = left[active] + (right[active] - left[active]) * a / (a - b)
-        lead = np.diff(line.exact_logs(edges, bandwidths[columns[active]]), axis=0)[0]
-        for end, at_end, moves in ((left, at_left, lead * a > 0), (right, at_right, lead * b > 0)):
-            end[active[moves]], at_end[active[moves]] = edges[moves], lead[moves]
-        active = active[(np.abs(lead) > _CLOSE) & (a * b != 0)]
         if not active.size:
             break
-    return columns, left + (right - left) * at_left / (at_left - at_right), jumps, last_share
+        edges = _crossing(ends[:, active], leads[:, active])
+        lead = _lead(line, edges, bandwidths[active])
+        moves = (lead * leads[1, active] > 0).astype(np.intp)
+        gain = 1 - lead / leads[moves, active]
+        leads[1 - moves, active] *= np.where(gain > 0, gain, 0.5)
+        ends[moves, active], leads[moves, active] = edges, lead
+        active = active[np.abs(lead) > _CLOSE]
+    return _crossing(ends, leads)
+
+
+def _crossing(x: Floats, y: Floats) -> Floats:
+    """Where the line through (x[0], y[0]) and (x[1], y[1]) is 0."""
+    return x[0] + (x[1] - x[0]) * y[0] / (y[0] - y[1])
+
+
+def _lead(line: Line, x: Floats, bandwidths: Floats) -> Floats:
+    return np.diff(line.exact_logs(x, bandwidths), axis=0)[0]

@@ -147,7 +147,10 @@ class Problem:
     ) -> RiskCurve:
         """The risk of the kernel classifier trained on this sample, at each bandwidth.
 
-        The classifier's boundaries are located, and the distribution functions do the rest.
+        The classifier's boundaries are located, and the distribution functions do the rest. A
+        region much narrower than the kernel may be missed, so the error is typically under 0.0001,
+        and now and then several times that.
+
         ``y`` is 0 for F and 1 for G; ``scale_ratio`` is as in :func:`risk_curve`.
         """
         grid = check_bandwidths(bandwidths)
