@@ -70,7 +70,7 @@ def _hidden(line: Line, bandwidths: Floats, columns: Ints, x: Floats, y: Floats)
     turn = _crossing(middles, slopes)
     lead = _lead(line, turn, bandwidths[columns])
     found = (lead * y[:, 1] < 0) & (np.abs(lead) > TIE)
-    columns, x, y, turn, lead = (each[found] for each in (columns, x, y, turn, lead))
+    columns, x, y, turn, lead = columns[found], x[found], y[found], turn[found], lead[found]
     return [(columns, x[:, 0], turn, y[:, 0], lead), (columns, turn, x[:, 2], lead, y[:, 2])]
 
 
