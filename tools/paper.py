@@ -6,9 +6,10 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx_exercise.nodes import exercise_enumerable_node
+from sphinx_exercise.nodes import exercise_enumerable_node, solution_node
 
 
 def table_from_html(html: str) -> list[nodes.Element]:
@@ -58,20 +59,42 @@ class _Outputs(SphinxPostTransform):
 
 
 class _Anchors(SphinxPostTransform):
-    """Label exercises and theorems by page, which is how Sphinx links to them."""
+    """Label exercises, explorers and theorems by page, which is how Sphinx links to them."""
 
     default_priority = 900
     formats = ("latex",)
 
     def run(self, **_: Any) -> None:
         for exercise in list(self.document.findall(exercise_enumerable_node)):
-            name = f"{exercise['docname']}:{exercise['label']}"
-            anchor = nodes.raw(text=rf"\phantomsection\label{{{name}}}", format="latex")
-            exercise.parent.insert(exercise.parent.index(exercise), anchor)
+            _label(exercise, f"{exercise['docname']}:{exercise['label']}")
+        page = self.env.config.root_doc
+        for node in list(self.document.findall(nodes.Element)):
+            if isinstance(node, addnodes.start_of_file):
+                page = node["docname"]
+            elif isinstance(node, nodes.container):  # Sphinx labels none.
+                for name in node["ids"]:
+                    _label(node, f"{page}:{name}")
         # sphinx-proof finds a theorem's page by its title, and misses one with a curly quote.
         for section in self.document.findall(nodes.section):
             if title := self.env.titles.get(section.get("docname")):
                 section["names"].append(title.astext().lower())
+
+
+def _label(node: nodes.Element, name: str) -> None:
+    anchor = nodes.raw(text=rf"\phantomsection\label{{{name}}}", format="latex")
+    node.parent.insert(node.parent.index(node), anchor)
+
+
+class _Solutions(SphinxPostTransform):
+    """Take solutions out of their boxes, in which code and tables would run off the page."""
+
+    default_priority = 901
+    formats = ("latex",)
+
+    def run(self, **_: Any) -> None:
+        for solution in list(self.document.findall(solution_node)):
+            title, body = solution.children
+            solution.replace_self([nodes.rubric(text=title.astext()), *body.children])
 
 
 def _number_as_the_site_does(app: Sphinx) -> None:
@@ -81,5 +104,6 @@ def _number_as_the_site_does(app: Sphinx) -> None:
 def setup(app: Sphinx) -> None:
     app.add_post_transform(_Outputs)
     app.add_post_transform(_Anchors)
+    app.add_post_transform(_Solutions)
     # After sphinx-jupyterbook-latex, which would number the figures within LaTeX's chapters.
     app.connect("builder-inited", _number_as_the_site_does, priority=600)
