@@ -2,7 +2,7 @@
 
 The exports travel in the output's metadata, where MyST-NB and nbval leave them alone and
 ``tools.figure_exports`` finds them. One of them is the figure itself, pickled, which the teaching
-pack draws again for a projector. One function holds everything, so that a chapter starts with the
+pack draws again for a projector. Functions hold everything, so that a chapter starts with the
 same empty namespace as it does for a reader.
 """
 
@@ -54,5 +54,26 @@ def _register() -> None:
     formatter.for_type_by_name("matplotlib.figure", "Figure", bundle)
 
 
+def _insist_that_tasks_can_be_sent() -> None:
+    """A build may give a chapter one core. A reader has several, and joblib then pickles tasks."""
+    from itertools import chain, islice
+    from typing import Any
+
+    import cloudpickle
+    from joblib import Parallel
+
+    run = Parallel.__call__
+
+    def checked(self: Any, tasks: Any) -> Any:
+        tasks = iter(tasks)
+        first = list(islice(tasks, 1))
+        if self.n_jobs not in (None, 1):
+            cloudpickle.dumps(first)
+        return run(self, chain(first, tasks))
+
+    Parallel.__call__ = checked
+
+
 _register()
-del _register
+_insist_that_tasks_can_be_sent()
+del _register, _insist_that_tasks_can_be_sent

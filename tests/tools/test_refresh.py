@@ -149,6 +149,17 @@ def test_another_seed_is_run_and_not_stored(tmp_path, capsys):
     assert chapter.read_bytes() == before
 
 
+def test_a_study_that_would_fail_on_several_cores_fails_on_one(tmp_path):
+    code = """
+from riskcurves import studies
+stream = (i for i in range(9))
+studies.repeat(lambda rng: next(stream), 2)
+"""
+    chapter = Chapter.read(save(tmp_path / "a.ipynb", new_code_cell(code)))
+    with pytest.raises(ChapterError, match="cannot pickle 'generator'"):
+        chapter.run(cores=1)
+
+
 def test_a_warning_under_another_seed_is_shown_and_stops_nothing(tmp_path, capsys):
     code = "SEED = 0\nimport warnings\nwarnings.warn(f'edge at seed {SEED}')"
     refresh.main([str(save(tmp_path / "a.ipynb", new_code_cell(code))), "--seed", "7"])
