@@ -56,6 +56,7 @@ def _register() -> None:
 
 def _insist_that_tasks_can_be_sent() -> None:
     """A build may give a chapter one core. A reader has several, and joblib then pickles tasks."""
+    import re
     from itertools import chain, islice
     from typing import Any
 
@@ -68,7 +69,12 @@ def _insist_that_tasks_can_be_sent() -> None:
         tasks = iter(tasks)
         first = list(islice(tasks, 1))
         if self.n_jobs not in (None, 1):
-            cloudpickle.dumps(first)
+            # Protocol 3 spells out each name that a worker would have to look up.
+            sent = cloudpickle.dumps(first, protocol=3)
+            if found := re.search(rb"c__(?:mp_)?main__\n(\w+)\n", sent):
+                raise TypeError(
+                    f"A worker could not find {found[1].decode()}. Import its module instead."
+                )
         return run(self, chain(first, tasks))
 
     Parallel.__call__ = checked

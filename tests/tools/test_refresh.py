@@ -149,14 +149,17 @@ def test_another_seed_is_run_and_not_stored(tmp_path, capsys):
     assert chapter.read_bytes() == before
 
 
-def test_a_study_that_would_fail_on_several_cores_fails_on_one(tmp_path):
-    code = """
-from riskcurves import studies
-stream = (i for i in range(9))
-studies.repeat(lambda rng: next(stream), 2)
-"""
+@pytest.mark.parametrize(
+    ("before", "value", "cause"),
+    [
+        ("stream = (i for i in range(9))", "next(stream)", "cannot pickle 'generator'"),
+        ("from scipy.special import expit", "expit(0)", "could not find expit"),
+    ],
+)
+def test_a_study_that_would_fail_on_several_cores_fails_on_one(tmp_path, before, value, cause):
+    code = f"{before}\nfrom riskcurves import studies\nstudies.repeat(lambda rng: {value}, 2)"
     chapter = Chapter.read(save(tmp_path / "a.ipynb", new_code_cell(code)))
-    with pytest.raises(ChapterError, match="cannot pickle 'generator'"):
+    with pytest.raises(ChapterError, match=cause):
         chapter.run(cores=1)
 
 
