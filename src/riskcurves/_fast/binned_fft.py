@@ -82,8 +82,6 @@ class Lattice:
         invert = _Inverse(self.length, nodes)
         heights = (data.priors / data.sizes)[:, None, None]
         widths = (bandwidths / self.step).tolist()
-        # A real factor for each mode's real and imaginary part is quicker than a complex product.
-        kernels = [(self._kernels(w) * heights).astype(np.float32).repeat(2, -1) for w in widths]
         ranks = _TIE_BREAK * np.arange(len(mass))[:, None, None]
 
         risks = np.full((len(bandwidths), resamples), mass[1:].sum())
@@ -95,7 +93,9 @@ class Lattice:
                 nearest = distances.min(axis=0)
                 by_nearest, farthest = distances[1:] == nearest, nearest.max()
                 nearest = nearest.astype(np.float32)
-                for risk, width, kernel in zip(risks[:, block], widths, kernels, strict=True):
+                for risk, width in zip(risks[:, block], widths, strict=True):
+                    # Scaling the real and imaginary parts is quicker than a complex product.
+                    kernel = (self._kernels(width) * heights).astype(np.float32).repeat(2, -1)
                     densities = spectra[..., : kernel.shape[-1]] * kernel
                     leads = invert(densities[1:] - densities[0])
                     wins = leads > 0
